@@ -1,5 +1,7 @@
 #include "solver/flow/cell_forces.hpp"
 
+#include <utility>
+
 namespace rackflow {
 namespace {
 
@@ -55,6 +57,12 @@ void CellForces::find_wall_cells() {
         wall_cells_.push_back(found);
     });
     wall_cells_.shrink_to_fit();
+    std::vector<bool> has_drag(model_.sub.size());
+    for (const IndexBox& zone : model_.drag_zones)
+        visit_cells(model_.sub, zone, [&](Cell cell) { has_drag[cell.c] = true; });
+    for (std::int32_t n = 0; n < std::ssize(wall_cells_); ++n) {
+        if (wall_cells_[n].has_moving_wall || has_drag[wall_cells_[n].cell.c]) cleared_walls_.push_back(n);
+    }
 }
 
 void CellForces::clear() {
@@ -64,52 +72,46 @@ void CellForces::clear() {
     for (RealField& push : push_) push.fill(0);
 }
 
-void CellForces::add_walls(const FlowState& flow) {
+RACKFLOW_INLINE inline void CellForces::add_wall(const FlowState& flow, WallCell& wall) {
     const CentreVelocity velocity(model_.sub, flow);
     const Metrics& metrics = model_.metrics;
-    const auto density = static_cast<Real>(model_.fluid.density);
-    const auto count = static_cast<Index>(wall_cells_.size());
-    for_each_index(
-        count, 8 * count, [&](Index n) __attribute__((flatten)) {
-            WallCell& wall = wall_cells_[n];
-            const Cell& cell = wall.cell;
-            const Real viscosity = flow.molecular_viscosity[cell.c];
-            const Real inverse_kinematic = density / viscosity;
-            std::array<Real, 3> drag{};
-            Real stress = 0;
-            Real shear_rate = 0;
-            const auto add_wall = [&](auto axis, int side) {
-                if ((wall.sides & (1U << side)) == 0) return;
-                const Vec3* moving =
-                    wall.has_moving_wall ? wall_velocity_at(model_, model_.neighbour(cell.c, side)) : nullptr;
-                const Real speed = velocity.slip(cell.c, axis, moving);
-                const Real reynolds = speed * metrics.width[axis][cell[axis]] / 2 * inverse_kinematic;
-                const int gap = wall.gaps < 0 ? -1 : wall_gaps_[wall.gaps][axis];
-                const Real gradient = gap < 0
-                                          ? law_.wall_viscosity(reynolds) * 2 * metrics.inverse_width[axis][cell[axis]]
-                                          : gap_gradient(model_.gaps[gap], law_, velocity, speed, inverse_kinematic);
-                const Real friction = viscosity * gradient * metrics.area(axis, cell);
-                stress += gradient * speed;
-                shear_rate += gradient * speed / law_.local_viscosity(reynolds);
-                for (const int along : {(axis + 1) % 3, (axis + 2) % 3}) {
-                    drag[along] += friction;
-                    if (moving != nullptr) push_[along][cell.c] += friction * static_cast<Real>((*moving)[along]);
-                }
-            };
-            for_each_axis([&](auto axis) {
-                add_wall(axis, side_of(axis, false));
-                add_wall(axis, side_of(axis, true));
-            });
-            const Real share = 1 / static_cast<Real>(std::popcount(wall.sides));
-            wall.stress = stress * share / inverse_kinematic;
-            wall.shear_rate = shear_rate * share;
-            for (int axis = 0; axis < 3; ++axis) drag_[axis][cell.c] = drag[axis];
-        });
+    const Cell& cell = wall.cell;
+    const Real viscosity = flow.molecular_viscosity[cell.c];
+    const Real inverse_kinematic = static_cast<Real>(model_.fluid.density) / viscosity;
+    std::array<Real, 3> drag{};
+    Real stress = 0;
+    Real shear_rate = 0;
+    const auto add_side = [&](auto axis, int side) RACKFLOW_INLINE {
+        if ((wall.sides & (1U << side)) == 0) return;
+        const Vec3* moving = wall.has_moving_wall ? wall_velocity_at(model_, model_.neighbour(cell.c, side)) : nullptr;
+        const Real speed = velocity.slip(cell.c, axis, moving);
+        const Real reynolds = speed * metrics.width[axis][cell[axis]] / 2 * inverse_kinematic;
+        const int gap = wall.gaps < 0 ? -1 : wall_gaps_[wall.gaps][axis];
+        const Real gradient = gap < 0 ? law_.wall_viscosity(reynolds) * 2 * metrics.inverse_width[axis][cell[axis]]
+                                      : gap_gradient(model_.gaps[gap], law_, velocity, speed, inverse_kinematic);
+        const Real friction = viscosity * gradient * metrics.area(axis, cell);
+        stress += gradient * speed;
+        shear_rate += gradient * speed / law_.local_viscosity(reynolds);
+        for (const int along : {(axis + 1) % 3, (axis + 2) % 3}) {
+            drag[along] += friction;
+            if (moving != nullptr) push_[along][cell.c] += friction * static_cast<Real>((*moving)[along]);
+        }
+    };
+    for_each_axis([&](auto axis) RACKFLOW_INLINE {
+        add_side(axis, side_of(axis, false));
+        add_side(axis, side_of(axis, true));
+    });
+    const Real share = 1 / static_cast<Real>(std::popcount(wall.sides));
+    wall.stress = stress * share / inverse_kinematic;
+    wall.shear_rate = shear_rate * share;
+    for (int axis = 0; axis < 3; ++axis) drag_[axis][cell.c] = drag[axis];
 }
 
-void CellForces::update(const FlowState& flow, const Stepping& stepping) {
+void CellForces::update(const FlowState& flow, const Stepping& stepping, bool keep_walls) {
     clear();
-    add_walls(flow);
+    const bool all = !std::exchange(has_friction_, true) || !keep_walls;
+    const Index count = all ? std::ssize(wall_cells_) : std::ssize(cleared_walls_);
+    for_each_index(count, 8 * count, [&](Index n) { add_wall(flow, wall_cells_[all ? n : cleared_walls_[n]]); });
     for (const auto& objects : model_.objects) objects->add_cell_forces(flow, stepping.instant(), drag_, push_);
     for (int axis = 0; axis < 3; ++axis) {
         model_.sub.exchange_along(axis, drag_[axis]);

@@ -23,8 +23,9 @@ class CellForces {
 public:
     CellForces(const Model& model, const WallLaw& law);
 
-    /// Fills the ghost below each rank's first cell too.
-    void update(const FlowState& flow, const Stepping& stepping);
+    /// Fills the ghost below each rank's first cell too. `keep_walls` lets the walls' friction be that of the last
+    /// call.
+    void update(const FlowState& flow, const Stepping& stepping, bool keep_walls = false);
 
     const std::vector<WallCell>& wall_cells() const { return wall_cells_; }
     const RealField& drag(int axis) const { return drag_[axis]; }
@@ -34,12 +35,14 @@ public:
 private:
     void find_wall_cells();
     void clear();
-    void add_walls(const FlowState& flow);
+    void add_wall(const FlowState& flow, WallCell& wall);
 
     const Model& model_;
     const WallLaw& law_;
     std::vector<WallCell> wall_cells_;
+    std::vector<std::int32_t> cleared_walls_;  // those whose forces `clear` wipes
     std::vector<std::array<int, 3>> wall_gaps_;
+    bool has_friction_ = false;
     AxisFields drag_;
     AxisFields push_;
 };

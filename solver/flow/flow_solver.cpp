@@ -251,13 +251,20 @@ void FlowSolver::predict(int component, const Field<double>& temperature) {
 double FlowSolver::iterate(const Field<double>& temperature) {
     if (!spaces_.any_moving) return 0;
     set_stepping();
+    // Once under way, coefficients change slowly: the turbulence and the walls' friction are renewed every second
+    // iteration, and the pressure's coarse levels every fourth. The next iteration mends what a rough projection
+    // leaves.
+    const bool under_way = stepping_.step.is_steady() && iterations_ >= settled_iterations;
     {
         const auto timed = clock_.start("turbulence");
         if (depends_on_temperature()) follow(temperature, state_);
         if (sucks_gas_) impose_boundaries(stepping_.step.time);
-        forces_.update(state_, stepping_);
-        if (iterations_ > 0) turbulence_->update(state_, stepping_);
-        spread_viscosity(model_, state_);
+        const bool keep_turbulence = under_way && iterations_ % 2 != 0;
+        forces_.update(state_, stepping_, keep_turbulence);
+        if (!keep_turbulence) {
+            if (iterations_ > 0) turbulence_->update(state_, stepping_);
+            spread_viscosity(model_, state_);
+        }
     }
     {
         const auto timed = clock_.start("momentum");
@@ -267,8 +274,6 @@ double FlowSolver::iterate(const Field<double>& temperature) {
         }
     }
     const auto timed = clock_.start("pressure");
-    // Once under way, the couplings change slowly, and the next iteration mends what a rough projection leaves.
-    const bool under_way = stepping_.step.is_steady() && iterations_ >= settled_iterations;
     pressure_.update(under_way && iterations_ % 4 != 0);
     fastest_ = pressure_.project(state_, under_way ? 0.5 : (iterations_ < 3 ? 0.02 : 0.2), true);
     ++iterations_;

@@ -17,9 +17,9 @@ public:
     void add(int iteration, const Watched& watched);
     int last_iteration() const { return records_.empty() ? 0 : records_.back().iteration; }
     bool empty() const { return records_.empty(); }
-    /// The relative error left, if each quarter of the run moves the state `slowing` times as far as the one before.
-    /// Nothing until the records span the last third of the run.
-    std::optional<Errors> errors(double slowing) const;
+    /// The relative error left, if the values go on slowing as they have. Two records do not show that, and the flow's
+    /// ConvergenceHistory::slowing then stands in. Nothing until the records span the last third of the run.
+    std::optional<Errors> errors(double flow_slowing) const;
 
     void persist(Archive& archive);
 
@@ -29,7 +29,9 @@ private:
         std::vector<double> values;
     };
     std::deque<Record> records_;
-    Errors excursion_;
+    Errors excursion_;               // from the latest values
+    Errors late_excursion_;          // the same, over the later half of the records
+    std::optional<double> slowing_;  // the values' speed in that half over their speed before
 };
 
 /// A thinned history of the state: a sample of its fields, and the watched values.
@@ -57,6 +59,8 @@ public:
     int span() const;
     /// Whether the state keeps moving as much as it did, without getting anywhere.
     bool is_swinging() const;
+    /// Whether it slows so little that it may prove to.
+    bool may_swing() const;
     /// Whether it moves clearly less than it did; the ratio is empirical.
     bool is_calming() const { return slowing() < 0.6; }
     /// How far it moved in the last quarter of the run, over how far in the quarter before.

@@ -161,7 +161,12 @@ struct Sst::KEquation : Equation {
     }
     RACKFLOW_INLINE SourceTerm source(const Cell& cell, Real couplings) const {
         const Real decay = beta_star * larger(omega[cell.c], owner.least_omega_);
-        return balance(cell, couplings, production(cell.c) + decay * least_k, decay);
+        const Real made = production(cell.c);
+        SourceTerm term = balance(cell, couplings, made + decay * least_k, decay);
+        // Production grows with k, so a slope of the decay alone makes k creep in wakes, where the two nearly balance.
+        constexpr Real newton_share = 0.7_r;  // empirical; at 1 no slope would be left there
+        term.slope -= newton_share * metrics.volume(cell) * smaller(made / (value[cell.c] + least_k), decay);
+        return term;
     }
     void amend(int j, int k, const RowTerms& row) const {
         add_history(j, k, row);

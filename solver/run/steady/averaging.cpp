@@ -2,14 +2,20 @@
 
 namespace rackflow {
 
+void Averaging::gather() {
+    const auto timed = system_.clock.start("flow");
+    system_.mean_flow.move_towards(system_.flow.state(), BatchMeans::share_of_newest(++count));
+}
+
 std::optional<Errors> Averaging::add(int iteration, double typical_speed) {
-    {
-        const auto timed = system_.clock.start("flow");
-        system_.mean_flow.move_towards(system_.flow.state(), BatchMeans::share_of_newest(++count));
+    constexpr int least_count = 70;  // empirical: the batches of a shorter mean miss the usual swings
+    if (!has_begun()) {
+        begun_at_ = count;
+        next_check = std::max(iteration / 2, least_count);  // empirical: the half in which the swing was seen
     }
-    if (count == 1) next_check = iteration / 2;  // empirical: the half of the run in which the swing was seen
+    gather();
     // Arbitrary but uneven, so that the snapshots do not all fall on one phase of the swing.
-    if (count == 7 || count == 24) take_snapshot();
+    if (count - begun_at_ == 7 || count - begun_at_ == 24) take_snapshot();
     if (count < next_check) return std::nullopt;
     next_check = BatchMeans::end_of_next_batch(count);
     if (count >= next_snapshot_) {
@@ -54,7 +60,7 @@ void Averaging::report_swings(std::vector<ObjectResult>& objects) const {
 
 void Averaging::forget() {
     system_.mean_flow = {};
-    count = next_check = next_snapshot_ = 0;
+    count = next_check = next_snapshot_ = begun_at_ = 0;
     batches_ = {};
     coldest_ = hottest_ = {};
 }
@@ -62,6 +68,7 @@ void Averaging::forget() {
 void Averaging::persist(Archive& archive) {
     batches_.persist(archive);
     if (archive.holds("next_snapshot")) archive.scalars("next_snapshot", next_snapshot_);
+    if (archive.holds("averaging_begun_at")) archive.scalars("averaging_begun_at", begun_at_);
     archive.numbers("steady_coldest", coldest_);
     archive.numbers("steady_hottest", hottest_);
 }

@@ -10,7 +10,9 @@ class Averaging {
 public:
     Averaging(System& system, const Gauges& gauges, SteadyHeat& heat) : system_(system), gauges_(gauges), heat_(heat) {}
 
-    bool has_begun() const { return count > 0; }
+    bool has_begun() const { return next_check > 0; }
+    /// Adds the present flow to the mean, without beginning to judge it.
+    void gather();
     /// Adds the present flow to the mean. Now and then, returns the standard errors of its values.
     std::optional<Errors> add(int iteration, double typical_speed);
     /// Sets each part's `t_swing_k` to half the range of its mean temperature over the snapshots.
@@ -30,6 +32,7 @@ private:
     const Gauges& gauges_;
     SteadyHeat& heat_;
     BatchMeans batches_;
+    int begun_at_ = 0;  // the count at the first `add`
     int next_snapshot_ = 0;
     std::vector<double> coldest_;  // by object, over the snapshots
     std::vector<double> hottest_;

@@ -91,7 +91,13 @@ std::optional<Status> SteadyRun::judge() {
         if (holdup.error.size > options_.tolerance) notes_.tell(total_iterations_, holdup);
     }
     const bool swings = averaging_.has_begun() || (is_recorded && stopping_.is_swinging(iteration_));
-    if (!swings) return std::nullopt;
+    if (!swings) {
+        // It takes half a run to see a swing. A mean that is begun on suspicion need not wait as long again.
+        if (is_recorded && stopping_.is_calming()) averaging_.forget();
+        if (!is_rough_ && (averaging_.count > 0 || (is_recorded && stopping_.may_swing(iteration_))))
+            averaging_.gather();
+        return std::nullopt;
+    }
     if (is_rough_) return Status::oscillating;
     const std::optional<Errors> errors = averaging_.add(iteration_, stopping_.typical_speed);
     if (!errors) return std::nullopt;
@@ -133,6 +139,7 @@ Status SteadyRun::accept_nearly_settled_means(Status status) const {
 }
 
 double SteadyRun::finish(Status status, Results& results) {
+    if (!averaging_.has_begun()) averaging_.forget();
     FlowState& flow = system_.reported_flow();
     {
         const auto timed = system_.clock.start("flow");

@@ -18,15 +18,17 @@ StoppingTest::Observation StoppingTest::observe(int iteration) {
 std::optional<Errors> StoppingTest::errors_with_heat(int iteration, double tolerance) {
     // All empirical.
     constexpr double at_rest = 20;        // a flow this many times within the tolerance moves no temperature
-    constexpr double close = 4;           // tolerances, from where on solves of energy are worth their cost
-    constexpr int solves_in_a_run = 5;    // they are at least this part of the run apart
+    constexpr double close = 2;           // tolerances, from where on solves of energy are worth their cost
+    constexpr int solves_in_a_run = 5;    // they are this part of the run apart, or half that near the end
     constexpr double density_weight = 2;  // the flow has yet to answer the last change in density
 
     std::optional<Errors> left = flow_history_.errors();
     const bool is_at_rest = flow_error() <= tolerance / at_rest;
     const bool lags = system_.flow.lags_temperature();
     if (!left || !heat_.is_wanted || (is_at_rest && !lags)) return left;
-    const int due = heat_history_.last_iteration() + std::max(flow_history_.span(), iteration / solves_in_a_run);
+    const bool is_near = of_heat_.answer.size > 0 && of_heat_.answer.size < close * tolerance;
+    const int interval = std::max(flow_history_.span(), iteration / solves_in_a_run) / (is_near ? 2 : 1);
+    const int due = heat_history_.last_iteration() + interval;
     if (flow_error() > close * tolerance || iteration < due) return std::nullopt;
     heat_history_.add(iteration, heat_.trial(system_.flow.state()).watched);
     const std::optional<Errors> heat = is_at_rest ? Errors{} : heat_history_.errors(flow_history_.slowing());
@@ -68,7 +70,7 @@ double StoppingTest::allowed_mean_error(double count) const {
 bool StoppingTest::accepts_mean(const Errors& errors, int count) {
     of_mean_ = errors;
     // A swing that is dying away is left to converge.
-    return errors.answer.size <= allowed_mean_error(count) && !flow_history_.is_calming();
+    return errors.answer.size <= allowed_mean_error(count) && !is_calming();
 }
 
 Holdup StoppingTest::holdup(int iteration, int count) const {
