@@ -13,8 +13,8 @@
 #include "postprocess/summary/own_files.hpp"
 #include "solver/objects/placement/placement.hpp"
 #include "solver/objects/registry.hpp"
+#include "workflows/study/run_summary.hpp"
 #include "workflows/study/shared_grid.hpp"
-#include "workflows/study/study_files.hpp"
 
 namespace rackflow::study {
 namespace {

@@ -1,7 +1,7 @@
 #include "workflows/study/second_opinion.hpp"
 
 #include "postprocess/summary/own_files.hpp"
-#include "workflows/study/study_files.hpp"
+#include "workflows/study/run_summary.hpp"
 
 namespace rackflow::study {
 

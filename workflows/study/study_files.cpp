@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "base/files.hpp"
@@ -10,6 +9,7 @@
 #include "base/words.hpp"
 #include "postprocess/summary/own_files.hpp"
 #include "workflows/study/study_folder.hpp"
+#include "workflows/study/verdicts_markdown.hpp"
 
 namespace rackflow::study {
 namespace {
@@ -19,33 +19,6 @@ using Json = nlohmann::ordered_json;  // writes NaN as null
 constexpr int study_output_format = 1;
 constexpr std::string_view csv_start = "run,case,status,refine,cells,seconds,folder";
 constexpr std::string_view claims_start = "[\n  {\n    \"id\": ";
-
-/// None for what an output cannot read: a word, a table or a list.
-std::optional<ObjectResult::Value> output_value(const Json& value) {
-    if (value.is_number()) return value.get<double>();
-    if (value.is_null()) return std::monostate();
-    if (value.is_array() && value.size() == 3 && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_number)))
-        return value.get<Vec3>();
-    return std::nullopt;
-}
-
-/// Adds the numbers of a table, and those of the tables in it under their dotted paths.
-void add_numbers(const Json& table, const std::string& prefix, Run& run) {
-    for (const auto& [key, value] : table.items()) {
-        if (const auto number = output_value(value)) run.whole[prefix + key] = *number;
-        if (value.is_object() && key != "objects" && key != "parameters") add_numbers(value, prefix + key + ".", run);
-    }
-}
-
-void add_quantities(const Json& table, ObjectResult& object) {
-    for (const auto& [key, value] : table.items()) {
-        const std::optional<Quantity> quantity = quantity_named(key);
-        const auto number = output_value(value);
-        if (!quantity || !number) continue;
-        object.add(*quantity, *number);
-        if (quantity == Quantity::hottest_TITLE_c) object.entries.back().title = column_title(key);
-    }
-}
 
 std::string dumped(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
 
@@ -365,73 +338,7 @@ std::string study_csv(const Study& study, const std::vector<RunRow>& rows) {
     return text + "\n";
 }
 
-std::string markdown_cell(std::string_view text) {
-    std::string cell;
-    for (const char letter : replaced(printable(text), "\n", " ")) {
-        if (std::string_view("\\|<>&*`[]").find(letter) != std::string_view::npos) cell += '\\';
-        cell += letter;
-    }
-    return cell;
-}
-
-std::string markdown_row(const std::string& id, const Finding& finding, const std::string& verdict, double probability,
-                         std::vector<std::string>& caveats) {
-    const Assertion& assertion = *finding.assertion;
-    const std::string& quantity = assertion.quantity;
-    return fmt::format("| {} | {} | {} | {}{} | {} | {} | {} | {} |\n", markdown_cell(id),
-                       markdown_cell(assertion.statement), verdict,
-                       markdown_cell(quantity.empty() ? "" : quantity + ": "), markdown_cell(found_text(finding)),
-                       markdown_cell(claimed_text(assertion)), basis_name(finding), probability_text(probability),
-                       caveat_marks(finding.estimate, caveats));
-}
-
-std::string verdicts_markdown(const Findings& findings) {
-    std::string text = fmt::format(
-        "<!-- {} -->\n\n| Id | Claim | Verdict | Found | Claimed | From | Holds | Caveats "
-        "|\n|---|---|---|---|---|---|---|---|\n",
-        own_mark);
-    std::vector<std::string> caveats;
-    for (const Judgement& judgement : findings.judgements) {
-        text += markdown_row(judgement.claim->id, judgement.main,
-                             fmt::format("**{}**", verdict_name(judgement.verdict)), judgement.probability, caveats);
-        for (const Finding& check : judgement.checks) {
-            const std::string verdict = check.verdict ? verdict_name(*check.verdict) : "";
-            text += markdown_row("", check, check.assertion->decides || verdict.empty() ? verdict : "(" + verdict + ")",
-                                 check.probability, caveats);
-        }
-    }
-    for (std::size_t n = 0; n < caveats.size(); ++n)
-        text += fmt::format("{}{}. {}\n", n == 0 ? "\n" : "", n + 1, markdown_cell(caveats[n]));
-    return text;
-}
-
 }  // namespace
-
-bool read_summary(const std::filesystem::path& file, Run& run) {
-    std::ifstream stream(file);
-    const Json summary = Json::parse(stream, nullptr, false);
-    if (!summary.is_object() || !summary.contains("objects") || !summary.value("status", Json()).is_string())
-        return false;
-    run.status = summary["status"].get<std::string>();
-    run.whole = {};
-    add_numbers(summary, "", run);
-    const auto number = [&](const char* path) { return whole_number(run, path).value_or(0); };
-    run.cells = number("cells");
-    run.seconds = number("seconds.total");
-    run.solved_flow = number("iterations") > 0;
-    run.coldest_c = number("t_min_c");
-    run.error_estimate = number("error_estimate");
-    run.warnings.clear();
-    for (const Json& warning : summary.value("warnings", Json::array())) {
-        if (warning.is_string()) run.warnings.push_back(warning.get<std::string>());
-    }
-    run.objects.clear();
-    for (const auto& [name, table] : summary["objects"].items()) {
-        if (!table.is_object() || !table.value("kind", Json()).is_string()) return false;
-        add_quantities(table, run.objects.emplace_back(ObjectResult{name, table["kind"].get<std::string>()}));
-    }
-    return true;
-}
 
 void require_own_study_files(const std::filesystem::path& folder) {
     // Two of the files have no room for a mark. They are known by how they start, beside a study.json.

@@ -1,4 +1,4 @@
-// The files of a study's folder, and the summaries of its runs. Nothing here is collective.
+// The files of a study's folder. Nothing here is collective.
 #pragma once
 
 #include "workflows/study/findings.hpp"
@@ -6,9 +6,6 @@
 namespace rackflow::study {
 
 inline constexpr const char* calibrated_name = "calibrated.toml";
-
-/// Fills in the results of `run`; false if there is no whole summary.
-bool read_summary(const std::filesystem::path& file, Run& run);
 
 /// Throws InputError if somebody else's file bears one of the names that a study writes.
 void require_own_study_files(const std::filesystem::path& folder);
