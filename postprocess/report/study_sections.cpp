@@ -111,9 +111,14 @@ Html cell_of(const Data& value) { return value.is_text() ? value.text() : brief(
 
 Html claims_section(const Data& study) {
     std::map<std::string, int> counts;
+    std::string whole_id;
     Html rows;
     for (const Data& claim : study["claims"]) {
-        ++counts[claim.text("verdict")];
+        // The conditions of a claim follow it, as ID.CONDITION, and are no claims of their own.
+        if (claim["condition"].size() == 0 || !claim.text("id").starts_with(whole_id + ".")) {
+            whole_id = claim.text("id");
+            ++counts[claim.text("verdict")];
+        }
         Html heading =
             markup("<b>{}</b> {}<br><em>{}{}</em>", claim.text("id"), claim.text("statement"), claim.text("quantity"),
                    claim.text("basis") == "model" ? "" : " (" + claim.text("basis") + ")");

@@ -17,6 +17,8 @@ def test_each_condition_has_its_own_verdict_and_is_no_error(rackflow):
     # The power alone is left: 9 to 12 K, evenly.
     assert [short["a.30degC"][key] for key in ("value", "low", "high")] == pytest.approx([40, 39.075, 41.925], abs=0.01)
     assert (short["b.fast"]["value"], short["b.slow"]["value"]) == pytest.approx((25, 40))
+    page = (done.run.folder / "report.html").read_text()
+    assert all(f">{count}<" in page for count in ("1 supported", "0 refuted", "1 undecidable"))
 
 
 def test_an_input_moves_only_the_runs_in_which_it_plays_a_part(rackflow):
