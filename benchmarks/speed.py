@@ -79,7 +79,8 @@ class Bench:
 def raced(bench: Bench, case: Path, refine: int, title: str) -> Rows:
     result = race(str(bench.build / "rackflow"), bench.openfoam, case, refine, 2)
     yield (f"Time to the answer against OpenFOAM, {title}",
-           f"{result.speed_up:.1f}x ({result.seconds:.1f} s against {result.peer_seconds:.0f} s)")
+           f"{result.speed_up:.1f}x ({result.seconds:.1f} s against {result.peer_seconds:.0f} s; "
+           f"{result.iterations} iterations)")
     yield "... one flow iteration", f"{result.per_iteration:.1f}x"
     yield ("... its pressure drop and worst rise: from its own tight answer; from OpenFOAM's",
            "{:.1f}, {:.1f}; {:.1f}, {:.1f} %".format(*(100 * error for error in result.errors)))
@@ -118,8 +119,9 @@ def second_core(bench: Bench) -> Rows:
 def tray(bench: Bench) -> Rows:
     ratio = iteration_cost(bench.solve(1, case=TRAY)) / iteration_cost(bench.solve(2))
     yield "The tray's cost for each cell and iteration, against the benchmark's", f"{ratio:.2f}x"
-    yield ("The tray's iterations on 1, 2 and 3 ranks",
-           ", ".join(str(bench.solve(1, case=TRAY, ranks=ranks)["iterations"]) for ranks in (1, 2, 3)))
+    counts = ", ".join(str(bench.solve(1, case=TRAY, ranks=ranks)["iterations"]) for ranks in (1, 2, 3))
+    demo = bench.solve(1, "--tolerance", 0.01, case=TRAY)["iterations"]
+    yield "The tray's iterations on 1, 2 and 3 ranks; at the demo's tolerance of 0.01", f"{counts}; {demo}"
 
 
 def large(bench: Bench) -> Rows:

@@ -68,6 +68,7 @@ def errors(summary: dict[str, Any], drop: float, parts: dict[str, Any]) -> tuple
 class Result:
     seconds: float
     peer_seconds: float
+    iterations: int
     per_iteration: float
     bytes_per_cell: float
     errors: tuple[float, ...]  # drop and rise: against the tight answer, then against OpenFOAM's
@@ -91,7 +92,7 @@ def race(program: str, openfoam: str, case: Path, refine: int, ranks: int) -> Re
         sys.exit(f"rackflow solved {summary['cells']} cells, OpenFOAM {peer['cells']}")
     peer_flow = peer["stages"]["flow"]
     own_iteration = summary["seconds"]["flow"] / summary["iterations"]
-    return Result(statistics.median(s for s, _ in runs), peer["seconds_to_answer"],
+    return Result(statistics.median(s for s, _ in runs), peer["seconds_to_answer"], summary["iterations"],
                   peer_flow["seconds"] / peer_flow["iterations"] / own_iteration,
                   summary["peak_memory_bytes"] / summary["cells"],
                   errors(summary, pressure_drop(tight), tight["objects"])

@@ -34,10 +34,12 @@ EnergySolver::EnergySolver(EnergyEquation& equation)
     solved_solid_ = RealField(sub_.size());
 }
 
-void EnergySolver::prepare() {
+void EnergySolver::prepare(bool keep_coarse_levels) {
     invert_diagonal(sub_, work_.matrix, &equation_.solved);
     if (petsc_) return petsc_->update(work_.matrix);
     whole_parts_.update(work_.matrix);
+    if (keep_coarse_levels) return;
+    levels_uses_ = 0;
     all_cells_.update(work_.matrix, &equation_.solved);
     if (!solids_) return;
     for_each_index(sub_.size(), sub_.size(), [&](Index c) {
@@ -98,7 +100,7 @@ bool EnergySolver::shorten_overshoot() {
 
 bool EnergySolver::fall_back() {
     if (petsc_) return false;
-    overshoots_ = 0;
+    overshoots_ = levels_uses_ = 0;
     if (solids_) solids_->become_cautious();
     if (all_cells_.become_cautious()) return true;
     if (!PetscSolver::can_take(sub_)) return false;
@@ -227,7 +229,10 @@ bool EnergySolver::solve_once(const FlowState& flow, double tolerance, Aim aim) 
 
 double EnergySolver::relax(const FlowState& flow, Real least_rate) {
     equation_.assemble(flow, equation_.step.is_steady() ? std::optional(least_rate) : std::nullopt);
-    prepare();
+    // Once a steady run is under way, its matrix changes little from one correction to the next.
+    constexpr int under_way = 20;
+    prepare(equation_.step.is_steady() && ++relaxations_ > under_way && levels_uses_ % 4 != 0 && overshoots_ == 0);
+    ++levels_uses_;
     equation_.residual();
     precondition();
     // Coarse cells that straddle many thin fins can make the cycle unstable, and here no mixing holds it.

@@ -36,7 +36,7 @@ public:
     bool fell_back() const { return fell_back_; }
 
 private:
-    void prepare();
+    void prepare(bool keep_coarse_levels = false);
     void precondition();
     /// Returns whether the correction would have made the error grow.
     bool shorten_overshoot();
@@ -59,7 +59,9 @@ private:
     AndersonMixer mixer_;
     double coolant_change_ = 0;
     std::int64_t cycles_ = 0;
-    int overshoots_ = 0;  // less the good corrections since
+    int relaxations_ = 0;
+    int levels_uses_ = 0;  // relaxations on the present coarse levels
+    int overshoots_ = 0;   // less the good corrections since
     bool fell_back_ = false;
     bool is_hopeless_ = false;  // the last cycle stalled even under BoomerAMG
 };

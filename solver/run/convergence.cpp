@@ -32,7 +32,7 @@ float squared(float value) { return value * value; }
 }  // namespace
 
 void HeatHistory::add(int iteration, const Watched& watched) {
-    while (records_.size() > 1 && records_[1].iteration <= iteration / 2) records_.pop_front();
+    while (records_.size() > 1 && 10 * records_[1].iteration <= 6 * iteration) records_.pop_front();
     records_.push_back({iteration, watched.values});
     const std::size_t middle = records_.size() / 2;
     excursion_ = late_excursion_ = {};

@@ -10,8 +10,9 @@
 
 namespace rackflow {
 
-/// The temperatures and heats of the solves of energy over the later half of a run. They answer slow changes in the
-/// wakes and the turbulence, which the quick ones in the velocities hide, and they may rest at a turning point.
+/// The temperatures and heats of the solves of energy over the last two fifths or more of a run. They answer slow
+/// changes in the wakes and the turbulence, which the quick ones in the velocities hide, and they may rest at a turning
+/// point.
 class HeatHistory {
 public:
     void add(int iteration, const Watched& watched);
@@ -57,6 +58,8 @@ public:
     const std::optional<Errors>& errors() const { return errors_; }
     int spacing() const { return spacing_; }
     int span() const;
+    /// Of the three that an estimate needs. False after a start from rest, whose first iterations say nothing.
+    bool has_two_spans() const { return expected_ > 0 && std::ssize(records_) * spacing_ >= 2 * span(); }
     /// Whether the state keeps moving as much as it did, without getting anywhere.
     bool is_swinging() const;
     /// Whether it slows so little that it may prove to.

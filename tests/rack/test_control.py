@@ -113,6 +113,10 @@ def test_a_controller_finds_the_speed_that_holds_its_target(rackflow):
     assert run.summary["totals"]["fan_noise_dba"] == pytest.approx(noise, abs=0.05)
 
 
+def test_iterations_that_run_out_while_a_controller_seeks_end_the_run_cleanly(rackflow):
+    assert rackflow.run(STREAM, "--max-iterations", 5, status=3).summary["status"] == "not_converged"
+
+
 @pytest.mark.parametrize("target, state, speed", [(27, "saturated", 10000), (70, "at_minimum", 2000)])
 def test_a_controller_says_when_it_is_at_an_end_of_its_range(rackflow, target, state, speed):
     run = rackflow.run(STREAM, "--set", f"target={target} degC")

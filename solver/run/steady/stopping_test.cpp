@@ -17,14 +17,20 @@ StoppingTest::Observation StoppingTest::observe(int iteration) {
 
 std::optional<Errors> StoppingTest::errors_with_heat(int iteration, double tolerance) {
     // All empirical.
-    constexpr double at_rest = 20;        // a flow this many times within the tolerance moves no temperature
-    constexpr double close = 2;           // tolerances, from where on solves of energy are worth their cost
-    constexpr int solves_in_a_run = 5;    // they are this part of the run apart, or half that near the end
+    constexpr double at_rest = 20;      // a flow this many times within the tolerance moves no temperature
+    constexpr double close = 2;         // tolerances, from where on solves of energy are worth their cost
+    constexpr int solves_in_a_run = 5;  // they are this part of the run apart, or half that near the end
+    constexpr double loose = 0.01;
     constexpr double density_weight = 2;  // the flow has yet to answer the last change in density
 
     std::optional<Errors> left = flow_history_.errors();
     const bool is_at_rest = flow_error() <= tolerance / at_rest;
     const bool lags = system_.flow.lags_temperature();
+    // A loose run may well end at its first estimate, if it has earlier temperatures to compare with by then.
+    if (!left && heat_.is_wanted && tolerance >= loose && heat_history_.empty() && flow_history_.has_two_spans()) {
+        heat_history_.add(iteration, heat_.trial(system_.flow.state()).watched);
+        if (lags) system_.follow_temperature();
+    }
     if (!left || !heat_.is_wanted || (is_at_rest && !lags)) return left;
     const bool is_near = of_heat_.answer.size > 0 && of_heat_.answer.size < close * tolerance;
     const int interval = std::max(flow_history_.span(), iteration / solves_in_a_run) / (is_near ? 2 : 1);

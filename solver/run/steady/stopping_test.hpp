@@ -30,7 +30,8 @@ public:
         return iteration >= earliest_swing(system_.model) && flow_history_.is_swinging();
     }
     bool may_swing(int iteration) const {
-        return 2 * iteration >= earliest_swing(system_.model) && flow_history_.may_swing();
+        return 2 * iteration >= earliest_swing(system_.model) && flow_error() > 2 * tolerance_ &&
+               flow_history_.may_swing();
     }
     bool is_calming() const { return flow_history_.is_calming(); }
     /// Takes the standard errors of a mean over `count` iterations.
