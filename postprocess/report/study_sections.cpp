@@ -115,7 +115,7 @@ Html claims_section(const Data& study) {
     Html rows;
     for (const Data& claim : study["claims"]) {
         // The conditions of a claim follow it, as ID.CONDITION, and are no claims of their own.
-        if (claim["condition"].size() == 0 || !claim.text("id").starts_with(whole_id + ".")) {
+        if (whole_id.empty() || !claim.text("id").starts_with(whole_id + ".")) {
             whole_id = claim.text("id");
             ++counts[claim.text("verdict")];
         }
