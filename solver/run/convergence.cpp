@@ -22,10 +22,8 @@ constexpr double most_swing_drift = 0.4;   // and ends no farther than this shar
 
 /// Empirical: the least error that is taken to be left, over the latest change. In the first iterations quick changes
 /// pass for the whole, while slow ones have hardly begun.
-double least_left(int iteration) {
-    constexpr double early_iterations = 80;
-    return std::min(0.5 + std::pow(early_iterations / iteration, 2), 8.0);
-}
+double earliness(int iteration) { return std::min(std::pow(80.0 / iteration, 2), 7.5); }
+double least_left(int iteration) { return 0.5 + earliness(iteration); }
 
 float squared(float value) { return value * value; }
 
@@ -55,7 +53,7 @@ std::optional<Errors> HeatHistory::errors(double flow_slowing) const {
     // The tail of a geometric series over halves of the run, capped (empirical) at the excursion itself.
     const double square = std::min(std::pow(slowing_.value_or(flow_slowing), 2), 0.5);
     Errors left;
-    left.include(excursion_, std::max(square / (1 - square), least_heat_share));
+    left.include(excursion_, std::max({square / (1 - square), least_heat_share, earliness(last_iteration())}));
     left.include(late_excursion_, least_left(last_iteration()));
     return left;
 }
