@@ -14,7 +14,7 @@ from pathlib import Path
 
 import rackflow
 
-from . import claims, grids, loop, racks, tray
+from . import claims, grids, loop, racks, speed, studies, tray
 from .pages import ROOT
 from .solves import Solves
 
@@ -31,8 +31,9 @@ def validation(solves: Solves) -> None:
 
 PARTS: dict[str, Callable[[Solves], None]] = {
     "demo": tray.demo, "tray": tray.renew, "loop": loop.renew, "racks": racks.renew, "failures": racks.failures,
-    "claims": claims.renew, "zoom": grids.zoom, "grid-tolerance": grids.tolerance, "pictures": pictures,
-    "validation": validation}
+    "claims": claims.renew, "hgx": studies.hgx, "fan-tax": studies.fan_tax, "cure": studies.cure,
+    "snapshot": studies.snapshot, "zoom": grids.zoom, "grid-tolerance": grids.tolerance, "speed": speed.renew,
+    "pictures": pictures, "validation": validation}
 
 
 def main() -> None:

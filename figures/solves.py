@@ -1,5 +1,6 @@
 """Runs the shipped cases, and keeps their results."""
 
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,16 @@ class Solves:
 
     def kept(self, name: str) -> Table:
         return rackflow.Result(self.folder / name).summary
+
+    def printed(self, name: str, *command: object) -> str:
+        """What a benchmark prints."""
+        file = self.folder / f"{name}.md"
+        if not file.exists():
+            print(f"Measuring {name}", flush=True)
+            done = subprocess.run([str(word) for word in command], stdout=subprocess.PIPE, text=True, check=True)
+            self.folder.mkdir(parents=True, exist_ok=True)
+            file.write_text(done.stdout)
+        return file.read_text()
 
     def study(self, name: str, file: str, **options: Any) -> rackflow.StudyResult:
         """A study keeps the runs that its folder has."""

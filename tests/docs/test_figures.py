@@ -9,7 +9,7 @@ from conftest import ROOT
 from figures import pages
 
 
-@pytest.mark.parametrize("name", ["claims", "grids", "loop", "racks", "tray"])
+@pytest.mark.parametrize("name", ["claims", "grids", "loop", "racks", "speed", "studies", "tray"])
 def test_every_place_is_on_its_page_once(name):
     module = importlib.import_module(f"figures.{name}")
     finders = {"fill": pages.find_sentence, "table": pages.find_table}
