@@ -80,7 +80,7 @@ PetscSolver::PetscSolver(const Subdomain& sub, const Method& method) : sub_(sub)
 
 PetscSolver::~PetscSolver() = default;
 
-void PetscSolver::update(const Stencil& matrix) {
+void PetscSolver::update(const Stencil& matrix, bool keep_preconditioner) {
     // Keeps a region without any sink from being singular, far below what single precision can see.
     constexpr double shift = 1 + 1e-12;
     matrix_ = &matrix;
@@ -107,6 +107,7 @@ void PetscSolver::update(const Stencil& matrix) {
     petsc_check(MatAssemblyBegin(assembled, MAT_FINAL_ASSEMBLY));
     petsc_check(MatAssemblyEnd(assembled, MAT_FINAL_ASSEMBLY));
     petsc_check(KSPSetOperators(petsc_->solver.get(), assembled, assembled));
+    petsc_check(KSPSetReusePreconditioner(petsc_->solver.get(), keep_preconditioner ? PETSC_TRUE : PETSC_FALSE));
 }
 
 int PetscSolver::solve(const RealField& b, RealField& x, double tolerance) {

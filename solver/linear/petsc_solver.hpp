@@ -31,7 +31,8 @@ public:
     PetscSolver(const Subdomain& sub, const Method& method);
     ~PetscSolver();
 
-    void update(const Stencil& matrix);
+    /// The preconditioner may be kept while the matrix changes little.
+    void update(const Stencil& matrix, bool keep_preconditioner = false);
     /// Reduces the residual by `tolerance` from x = 0, and returns the number of steps. Writes only owned cells.
     int solve(const RealField& b, RealField& x, double tolerance);
 

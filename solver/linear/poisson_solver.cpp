@@ -28,7 +28,10 @@ void PoissonSolver::update(bool keep_coarse_levels) {
     fold_seams(sub_, matrix_);
     invert_diagonal(sub_, matrix_);
     if (petsc_) {
-        petsc_->update(matrix_);
+        // Its levels cost as much to build as many solves, so of the renewals between kept ones it skips three in four.
+        const bool keep = keep_coarse_levels || (kept_updates_ % 4 == 3 && kept_updates_ < 15);
+        kept_updates_ = keep ? kept_updates_ + 1 : 0;
+        petsc_->update(matrix_, keep);
     } else if (!keep_coarse_levels) {
         multigrid_.update(matrix_);
     }
@@ -103,8 +106,8 @@ bool PoissonSolver::iterate(Workspace& work, double tolerance) {
             idle_steps = 0;
         }
         if (curvature > 0 && left > tolerance * tolerance * start) continue;
-        // Halving the residual takes a step or two. A step of PETSc's costs about ten, and so pays if this goes on.
-        if (tolerance >= 0.5) slow_solves_ = std::max(0, slow_solves_ + (step >= 10 ? 4 : -1));
+        // Halving the residual takes a step or two. PETSc does it for the cost of about 30, which pays if this goes on.
+        if (tolerance >= 0.5) slow_solves_ = std::max(0, slow_solves_ + (step >= 30 ? 2 : -1));
         return slow_solves_ < 10;
     }
     return false;

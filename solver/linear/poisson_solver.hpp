@@ -35,7 +35,8 @@ private:
     std::int64_t steps_ = 0;
     int least_sweeps_ = 1;         // doubled by each stall on a nested grid
     std::int64_t stalled_at_ = 0;  // in steps
-    int slow_solves_ = 0;          // four for each, less the quick ones since
+    int slow_solves_ = 0;          // two for each, less the quick ones since
+    int kept_updates_ = 0;         // since PETSc built its levels
     bool fell_back_ = false;
 };
 
