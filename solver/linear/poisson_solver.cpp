@@ -1,6 +1,7 @@
 #include "solver/linear/poisson_solver.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace rackflow {
 namespace {
@@ -35,6 +36,7 @@ void PoissonSolver::update(bool keep_coarse_levels) {
     } else if (!keep_coarse_levels) {
         multigrid_.update(matrix_);
     }
+    levels_are_stale_ = keep_coarse_levels;
 }
 
 bool PoissonSolver::iterate(Workspace& work, double tolerance) {
@@ -59,6 +61,7 @@ bool PoissonSolver::iterate(Workspace& work, double tolerance) {
     double previous_energy = 0;  // 0 starts a new search direction
     double least_left = HUGE_VAL;
     int idle_steps = 0;
+    bool is_indefinite = false;
     for (int step = 0; step < most_steps; ++step) {
         multigrid_.cycle(work.rhs, *improved, sweeps);
         const double energy = sum([=, z = improved->data()](Cell cell) { return 1.0 * residual[cell.c] * z[cell.c]; });
@@ -97,7 +100,14 @@ bool PoissonSolver::iterate(Workspace& work, double tolerance) {
         });
         idle_steps = left < 0.9 * least_left ? 0 : idle_steps + 1;
         least_left = std::min(least_left, left);
-        if (is_nested && (energy < 0 || idle_steps == most_idle_steps) && sweeps < most_sweeps) {
+        is_indefinite = is_indefinite || energy < 0;
+        const bool stalls =
+            is_nested ? energy < 0 || idle_steps == most_idle_steps : is_indefinite && idle_steps == most_idle_steps;
+        if (energy < 0 && !is_nested && std::exchange(levels_are_stale_, false)) {
+            // Levels that were made for weaker couplings overshoot, which makes the cycle indefinite.
+            multigrid_.update(matrix_);
+            previous_energy = 0;
+        } else if (stalls && sweeps < most_sweeps) {
             // A coarse correction leaves a jump at each seam and cut. Among thin cells one sweep may not smooth it,
             // and an unsymmetric cycle can then be indefinite.
             least_sweeps_ = sweeps *= 2;

@@ -33,10 +33,11 @@ private:
     Multigrid multigrid_;
     std::unique_ptr<PetscSolver> petsc_;
     std::int64_t steps_ = 0;
-    int least_sweeps_ = 1;         // doubled by each stall on a nested grid
+    int least_sweeps_ = 1;         // doubled by each stall
     std::int64_t stalled_at_ = 0;  // in steps
     int slow_solves_ = 0;          // two for each, less the quick ones since
     int kept_updates_ = 0;         // since PETSc built its levels
+    bool levels_are_stale_ = false;
     bool fell_back_ = false;
 };
 
