@@ -76,7 +76,9 @@ def snapshot(solves: Solves) -> None:
                         for file in ("fitted.csv", "held-out.csv"))
 
     def use(sensor: str) -> str:
-        return "test" if sensor in held_out else "fit, and rejected" if sensor in study.summary["unexplained"] else "fit"
+        if sensor in held_out:
+            return "test"
+        return "fit, and rejected" if sensor in study.summary["unexplained"] else "fit"
 
     table(RACKS, "| Sensors, degC", (
         (label, "; ".join(dict.fromkeys(map(use, sensors))),

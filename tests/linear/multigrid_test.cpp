@@ -52,6 +52,18 @@ TEST(Multigrid, NeedsAtMostTwentyStepsOnTheTraysOwnGrid) {
     EXPECT_LE(tray.solver.steps(), 20);
 }
 
+TEST(Multigrid, RenewsLevelsThatWereKeptForMuchWeakerCouplings) {
+    Tray tray(0.5);
+    for (RealField& coupling : tray.solver.matrix().lower) {
+        for (Index c = 0; c < coupling.size(); ++c) coupling[c] *= 3;
+    }
+    tray.solver.update(true);
+    tray.fill_source(tray.system.work.rhs);
+    tray.solver.solve(tray.system.work, 1e-3);
+    EXPECT_FALSE(tray.solver.fell_back());
+    EXPECT_LE(tray.solver.steps(), 25);
+}
+
 TEST(Multigrid, AgreesWithBoomerAmg) {
     Tray tray(0.5);
     const Subdomain& sub = tray.sub;
