@@ -56,7 +56,7 @@ def draw_channel(runner: Runner) -> list[Panel]:
 
 def matrix_profile(runner: Runner, model: str, station: float) -> tuple[Array, Array]:
     """The height in mm, and the mean speed there on the cubes' centre plane."""
-    solution = runner.solve("cube-matrix", tolerance=0.06 if model == LES else STOPPING_TOLERANCE[model], model=model)
+    solution = runner.solve("cube-matrix", tolerance=0.03 if model == LES else STOPPING_TOLERANCE[model], model=model)
     middle = np.argsort(np.abs(solution.centres("y")))[:2]
     plane = solution.field("velocity")[..., 0][:, middle].mean(axis=1)
     return 1000 * solution.centres("z"), column_at(solution.centres("x"), plane, station * CUBE_MM / 1000)
