@@ -2,7 +2,7 @@
 
 from .claims import Findings
 from .pages import fill, table
-from .solves import CFM, Solves, hottest
+from .solves import CFM, Solves
 
 HGX = "docs/examples/hgx-b200.md"
 RACKS = "docs/examples/racks.md"
@@ -29,13 +29,14 @@ def hgx(solves: Solves) -> None:
     fill(HGX, "fans at full speed | {:.0f} K | {:.0f} to {:.0f} K |", *found("hgx"))
     fill(HGX, "on 16 L/min | {:.0f} K | {:.0f} to {:.0f} K |", *found("hgx", "It holds 1,200 W on 16"))
     fill(HGX, "on 24 L/min | {:.0f} K | {:.0f} to {:.0f} K |", *found("hgx", "It holds 1,200 W on 24"))
-    runs = [study[name].summary for name in ("air_controlled", "liquid_controlled")]
+    controlled = ["air_controlled", "liquid_controlled"]
+    runs = [study[name].summary for name in controlled]
     fans = [run["totals"]["fan_power_w"] for run in runs]
     kilowatts = [(run["balance"]["power_w"] - watts) / 1000 for run, watts in zip(runs, fans)]
     on_air, on_liquid, pump = (found("hgx", check) for check in ("On air at 25", "On cold plates", "And the pump"))
     fill(HGX, "| Electronics | {:.1f} kW | {:.1f} kW |", *kilowatts)
     fill(HGX, "| Airflow | {:.0f} CFM | {:.0f} CFM |", *(run["objects"]["front"]["flow_m3_s"] / CFM for run in runs))
-    fill(HGX, "| Hottest GPU die | {:.0f} degC | {:.0f} degC |", *(hottest(run, "gpu/die") for run in runs))
+    fill(HGX, "| Hottest GPU die | {:.0f} degC | {:.0f} degC |", *study.runs.loc[controlled, "gpu"])
     fill(HGX, "| Fans | {:.0f} W | {:.0f} W |", *fans)
     fill(HGX, "| Pump | | {:.0f} W |", pump[0] * kilowatts[1])
     fill(HGX, "| **{:.0f} W** | **{:.1f} W** |", on_air[0], on_liquid[0])
