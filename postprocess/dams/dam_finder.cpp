@@ -42,6 +42,7 @@ void find_dams(System& system, Results& results, FieldSet& fields) {
     auto& vectors = system.work.vectors;
     Dams dams;
     const int cycles = solve_age(system, vectors[age_vector], vectors[zone_vector], dams);
+    system.heat.mixer().release();
     results.work.push_back({"age_cycles", std::abs(1.0 * cycles)});
     if (cycles < 0) results.warnings.emplace_back("the age of the air did not converge; no other result depends on it");
     trace_flow_power(system, results.time.value_or(0), vectors[watts_vector], dams);

@@ -65,6 +65,11 @@ void CellForces::find_wall_cells() {
     }
 }
 
+void CellForces::release() {
+    drag_ = make_axis_fields(model_.sub.size());
+    has_friction_ = false;
+}
+
 void CellForces::clear() {
     for (const IndexBox& zone : model_.drag_zones) {
         for (RealField& drag : drag_) for_each_cell(model_.sub, zone, [&](Cell cell) { drag[cell.c] = 0; });

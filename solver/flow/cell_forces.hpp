@@ -26,6 +26,8 @@ public:
     /// Fills the ghost below each rank's first cell too. `keep_walls` lets the walls' friction be that of the last
     /// call.
     void update(const FlowState& flow, const Stepping& stepping, bool keep_walls = false);
+    /// Gives back the memory of the drag until the next update.
+    void release();
 
     const std::vector<WallCell>& wall_cells() const { return wall_cells_; }
     const RealField& drag(int axis) const { return drag_[axis]; }

@@ -125,10 +125,11 @@ void FlowSolver::start_from(const std::function<RealField(const std::string&, in
 void FlowSolver::take_as_settled() {
     impose_boundaries(0);
     iterations_ = settled_iterations;
+    pressure_.couple_evenly();
     fastest_ = pressure_.project(state_, 0.1, false);
 }
 
-bool FlowSolver::has_unbalanced_pressure(const Field<double>& temperature) {
+double FlowSolver::try_momentum_step(const Field<double>& temperature) {
     const Subdomain& sub = model_.sub;
     set_stepping();
     forces_.update(state_, stepping_);
@@ -143,9 +144,15 @@ bool FlowSolver::has_unbalanced_pressure(const Field<double>& temperature) {
         fastest =
             std::max(fastest, max_over_cells(sub, sub.faces(axis), [&](Cell cell) { return std::abs(u[cell.c]); }));
         u.copy_from(kept);
+        if (!model_.varies_along(axis)) pressure_.coupling(axis).fill(0);
     }
+    return fastest;
+}
+
+bool FlowSolver::has_unbalanced_pressure(const Field<double>& temperature) {
+    const double fastest = try_momentum_step(temperature);
     pressure_.couple_evenly();
-    return sub.ranks().max(fastest) > 3 * std::max(fastest_, driving_speed_);
+    return model_.sub.ranks().max(fastest) > 3 * std::max(fastest_, driving_speed_);
 }
 
 void FlowSolver::persist(Archive& archive) {
@@ -294,7 +301,17 @@ Vec3 FlowSolver::fastest_place() const {
 }
 
 void FlowSolver::conserve_mass(FlowState& flow, double tolerance) {
-    if (spaces_.any_moving) pressure_.project(flow, tolerance, false);
+    if (!spaces_.any_moving) return;
+    if (pressure_.solver().is_released()) {
+        try_momentum_step({});
+        pressure_.update();
+    }
+    pressure_.project(flow, tolerance, false);
+}
+
+void FlowSolver::release_coefficients() {
+    forces_.release();
+    pressure_.solver().release();
 }
 
 }  // namespace rackflow

@@ -34,6 +34,9 @@ public:
     double iterate(const Field<double>& temperature);
     /// Removes what the iterations left of the imbalance of mass.
     void conserve_mass(FlowState& flow, double tolerance);
+    /// Gives back the memory of the coefficients, which are found anew from the state when they are next needed.
+    /// `conserve_mass` finds them without a temperature, so it cannot follow if the flow `depends_on_temperature`.
+    void release_coefficients();
 
     FlowState& state() { return state_; }
     const FlowState& state() const { return state_; }
@@ -62,6 +65,8 @@ private:
     /// Whether a first guess holds a jump of pressure where this case has no wall or fan. The next momentum step would
     /// then multiply the speed.
     bool has_unbalanced_pressure(const Field<double>& temperature);
+    /// Fills the pressure's couplings by a step of momentum that is then taken back. Returns its largest speed here.
+    double try_momentum_step(const Field<double>& temperature);
     void set_stepping();
     void set_ambient_properties();
     void impose_boundaries(double time);

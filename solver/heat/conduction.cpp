@@ -71,20 +71,21 @@ Conduction::Conduction(const Model& model, const WallLaw& law)
       solids_(model),
       conductivity_(model.domain.fluid, &FluidProperties::conductivity),
       flat_plate_squared_(static_cast<Real>(std::pow(0.664 * std::cbrt(model.fluid.prandtl()), 2))),
-      dry_(make_axis_fields(model.sub.size())),
       absorption_(model.gaps.size()) {
     FaceLayers layers;
     for (HeatNetwork* network : heat_networks(model)) network->connect(*this, layers);
     layers_ = std::move(layers);
+    AxisFields dry = make_axis_fields(model.sub.size());
     for (int axis = 0; axis < 3; ++axis) {
-        if (model.varies_along(axis)) find_faces(axis);
+        if (model.varies_along(axis)) find_faces(axis, dry[axis]);
     }
-    remove_baffled_faces();
+    remove_baffled_faces(dry);
+    for (int axis = 0; axis < 3; ++axis) dry_[axis] = SparseField(dry[axis]);
     wetted_.shrink_to_fit();
     find_slits();
 }
 
-void Conduction::find_faces(int axis) {
+void Conduction::find_faces(int axis, RealField& dry) {
     const auto is_held = [&](Index c) {
         const Block* block = model_.block_at(c);
         return block == nullptr || block->temperature;
@@ -102,8 +103,8 @@ void Conduction::find_faces(int axis) {
             const double per_length =
                 2 * solid_resistance(own, side_of(axis, false)) / model_.metrics.width[axis][own[axis]];
             if (per_length > 0)
-                dry_[axis][above.c] = static_cast<Real>(model_.metrics.area(axis, above) *
-                                                        model_.metrics.inverse_gap[axis][above[axis]] / per_length);
+                dry[above.c] = static_cast<Real>(model_.metrics.area(axis, above) *
+                                                 model_.metrics.inverse_gap[axis][above[axis]] / per_length);
             return;
         }
         const double resistance = (wet_above ? 0 : resistance_to_face(above, side_of(axis, false))) +
@@ -114,7 +115,7 @@ void Conduction::find_faces(int axis) {
             wetted_.push_back(
                 {fluid, side_of(axis, wet_below), static_cast<Real>(resistance), model_.gaps.find(fluid.c, axis)});
         } else if (resistance > 0 || !is_held(above.c) || !is_held(below.c)) {
-            dry_[axis][above.c] = static_cast<Real>(model_.metrics.area(axis, above) / resistance);
+            dry[above.c] = static_cast<Real>(model_.metrics.area(axis, above) / resistance);
         }
     });
 }
@@ -133,7 +134,7 @@ void Conduction::find_slits() {
     }
 }
 
-void Conduction::remove_baffled_faces() {
+void Conduction::remove_baffled_faces(AxisFields& dry) {
     const Model& model = model_;
     // A baffle is adiabatic also where it lies on a solid or cuts through one.
     std::vector<bool> baffled(model.content.baffles.empty() ? 0 : 3 * model.sub.size());
@@ -146,7 +147,7 @@ void Conduction::remove_baffled_faces() {
             faces.hi[axis] = (faces.lo[axis] += shift) + 1;
             visit_cells(model.sub, model.sub.to_local(faces).clipped_to(model.sub.touching_faces(axis)),
                         [&](Cell face) {
-                            dry_[axis][face.c] = 0;
+                            dry[axis][face.c] = 0;
                             baffled[3 * face.c + axis] = true;
                         });
         }
@@ -252,16 +253,18 @@ void Conduction::assemble(const FlowState& flow, const Field<double>& temperatur
         Real* upper = matrix.upper(axis).data();
         const Real varies = model_.varies_along(axis) ? 1 : 0;
         for_each_cell(sub, sub.touching_faces(axis),
-                      [=, &metrics, flags = model_.flags.data(), dry = dry_[axis].data(),
-                       u = flow.velocity[axis].data(), back = sub.stride(axis)](Cell cell) {
+                      [=, &metrics, flags = model_.flags.data(), u = flow.velocity[axis].data(),
+                       back = sub.stride(axis)](Cell cell) {
                           const Index c = cell.c;
                           const Real area = varies * metrics.area(axis, cell);
                           const Real fluid = face_mean(conductivity[c - back], conductivity[c]) *
                                              metrics.inverse_gap[axis][cell[axis]];
-                          const Real conductance = dry[c] + where(flags[c], flag::joined(axis), area * fluid);
+                          const Real conductance = where(flags[c], flag::joined(axis), area * fluid);
                           lower[c] = conductance + larger(capacity * area * u[c], 0.0_r);
                           upper[c] = conductance + larger(-capacity * area * u[c], 0.0_r);
                       });
+        dry_[axis].add_to(matrix.lower[axis]);
+        dry_[axis].add_to(matrix.upper(axis));
     });
 
     for (const Slit& slit : slits_) absorption_[slit.gap] = absorption_of(wall_fluxes(slit, temperature));

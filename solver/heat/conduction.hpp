@@ -1,6 +1,7 @@
 // The conductance of every face, in W/K: two half cells in series, with a contact, a film or a wall law between.
 #pragma once
 
+#include "mesh/sparse_field.hpp"
 #include "solver/heat/heat_network.hpp"
 #include "solver/heat/solids.hpp"
 #include "solver/linear/stencil.hpp"
@@ -41,8 +42,8 @@ private:
         std::array<Real, 2> resistance_behind;
     };
 
-    void find_faces(int axis);
-    void remove_baffled_faces();
+    void find_faces(int axis, RealField& dry);
+    void remove_baffled_faces(AxisFields& dry);
     void find_slits();
     double own_resistance(const Cell& cell, int side) const;
     double solid_resistance(const Cell& cell, int side) const;
@@ -56,7 +57,7 @@ private:
     FluidTable conductivity_;
     Real flat_plate_squared_;  // Nu^2 / Re of a laminar boundary layer
     FaceLayers layers_;
-    AxisFields dry_;  // of faces that no fluid touches, which never change
+    std::array<SparseField, 3> dry_;  // of faces that no fluid touches, which never change
     std::vector<WettedFace> wetted_;
     std::vector<Slit> slits_;
     std::vector<Real> absorption_;  // by narrow gap; see absorption_of

@@ -31,7 +31,14 @@ EnergySolver::EnergySolver(EnergyEquation& equation)
     };
     if (count(true) == 0 || count(false) == 0) return;
     solids_ = std::make_unique<Multigrid>(model.grid, sub_, Stencil::Kind::general);
-    solved_solid_ = RealField(sub_.size());
+}
+
+const RealField& EnergySolver::mark_solids() {
+    RealField& marks = work_.vectors[3];
+    for_each_index(sub_.size(), sub_.size(),
+                   [mark = marks.data(), part = equation_.model.part.data(),
+                    solved = equation_.solved.data()](Index c) { mark[c] = select(part[c] == 0, 0.0_r, solved[c]); });
+    return marks;
 }
 
 void EnergySolver::prepare(bool keep_coarse_levels) {
@@ -41,11 +48,7 @@ void EnergySolver::prepare(bool keep_coarse_levels) {
     if (keep_coarse_levels) return;
     levels_uses_ = 0;
     all_cells_.update(work_.matrix, &equation_.solved);
-    if (!solids_) return;
-    for_each_index(sub_.size(), sub_.size(), [&](Index c) {
-        solved_solid_[c] = select(equation_.model.part[c] == 0, 0.0_r, equation_.solved[c]);
-    });
-    solids_->update(work_.matrix, &solved_solid_);
+    if (solids_) solids_->update(work_.matrix, &mark_solids());
 }
 
 void EnergySolver::precondition() {
@@ -68,6 +71,7 @@ void EnergySolver::precondition() {
     // A coarse cell that mixes a solid with the air around it cannot warm the solid alone, so solids get their own.
     if (solids_) {
         equation_.parts.pass_to_bases(correction, residual);
+        mark_solids();
         solids_->correct(residual, correction);
         equation_.parts.pass_to_fluid(correction, residual);
         smooth(Sweep::forward);

@@ -37,6 +37,8 @@ public:
 
 private:
     void prepare(bool keep_coarse_levels = false);
+    /// 1 in the solids' solved cells. It borrows a vector that each residual overwrites.
+    const RealField& mark_solids();
     void precondition();
     /// Returns whether the correction would have made the error grow.
     bool shorten_overshoot();
@@ -51,7 +53,6 @@ private:
     EnergyEquation& equation_;
     const Subdomain& sub_;
     Workspace& work_;
-    RealField solved_solid_;
     PartCorrection whole_parts_;
     Multigrid all_cells_;
     std::unique_ptr<Multigrid> solids_;

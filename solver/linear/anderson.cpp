@@ -8,9 +8,16 @@ namespace rackflow {
 
 AndersonMixer::AndersonMixer(const Subdomain& sub, int depth)
     : sub_(sub), depth_(depth), products_(static_cast<std::size_t>(depth) * depth) {
-    for (int slot = 0; slot < depth; ++slot) {
-        correction_changes_.emplace_back(sub.size());
-        result_changes_.emplace_back(sub.size());
+    release();
+}
+
+void AndersonMixer::release() {
+    restart();
+    correction_changes_.clear();
+    result_changes_.clear();
+    for (int slot = 0; slot < depth_; ++slot) {
+        correction_changes_.emplace_back(sub_.size());
+        result_changes_.emplace_back(sub_.size());
     }
 }
 

@@ -14,6 +14,8 @@ public:
     AndersonMixer(const Subdomain& sub, int depth);
 
     void restart() { steps_ = 0; }
+    /// Restarts, and gives back its memory until the next step.
+    void release();
     /// Replaces the plain correction f by the step to take.
     void mix(RealField& correction);
 

@@ -129,6 +129,14 @@ void Multigrid::update(Stencil& matrix, const RealField* weight) {
     levels_.back()->direct->update(*finer);
 }
 
+void Multigrid::release() {
+    for (auto& level : levels_) {
+        level->matrix = Stencil(level->sub.size(), level->matrix.kind());
+        level->b = RealField(level->sub.size());
+        level->x = RealField(level->sub.size());
+    }
+}
+
 void Multigrid::correct_from(std::size_t depth, const Subdomain& sub, const Stencil& matrix, const RealField& b,
                              RealField& x, int sweeps) {
     Level& coarse = *levels_[depth];

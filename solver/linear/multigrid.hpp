@@ -20,6 +20,8 @@ public:
     /// Rebuilds the coarse matrices. With a `weight` (ghosts filled, and 1 outside the domain) they stand only for the
     /// cells where it is 1. Both must outlive the calls below.
     void update(Stencil& matrix, const RealField* weight = nullptr);
+    /// Gives back the memory of the coarse levels until the next update.
+    void release();
 
     /// From the next update on, uses Galerkin's coarse matrices, which take more cycles but do not overshoot. Returns
     /// false if it does so already.

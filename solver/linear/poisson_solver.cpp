@@ -28,15 +28,21 @@ PoissonSolver::PoissonSolver(const Grid& grid, const Subdomain& sub, std::string
 void PoissonSolver::update(bool keep_coarse_levels) {
     fold_seams(sub_, matrix_);
     invert_diagonal(sub_, matrix_);
+    const bool is_released = std::exchange(is_released_, false);
     if (petsc_) {
         // Its levels cost as much to build as many solves, so of the renewals between kept ones it skips three in four.
-        const bool keep = keep_coarse_levels || (kept_updates_ % 4 == 3 && kept_updates_ < 15);
-        kept_updates_ = keep ? kept_updates_ + 1 : 0;
-        petsc_->update(matrix_, keep);
-    } else if (!keep_coarse_levels) {
-        multigrid_.update(matrix_);
+        petsc_->update(matrix_, keep_coarse_levels || (levels_are_stale_ && ++renewals_asked_ % 4 != 0));
+        levels_are_stale_ = keep_coarse_levels;
+        return;
     }
-    levels_are_stale_ = keep_coarse_levels;
+    levels_are_stale_ = keep_coarse_levels && !is_released;
+    if (!levels_are_stale_) multigrid_.update(matrix_);
+}
+
+void PoissonSolver::release() {
+    matrix_ = Stencil(sub_.size(), Stencil::Kind::symmetric);
+    multigrid_.release();
+    is_released_ = true;
 }
 
 bool PoissonSolver::iterate(Workspace& work, double tolerance) {

@@ -16,6 +16,9 @@ public:
     const Stencil& matrix() const { return matrix_; }
     /// Call after changing the couplings or the sink. The coarse levels may be kept while the matrix changes little.
     void update(bool keep_coarse_levels = false);
+    /// Gives back the memory of the matrix and its levels. It must then be filled and updated before a solve.
+    void release();
+    bool is_released() const { return is_released_; }
 
     /// Solves for `work.rhs` from zero until the residual has fallen by `tolerance`, overwriting the workspace's
     /// vectors. Returns the solution, with its ghosts filled.
@@ -36,7 +39,8 @@ private:
     int least_sweeps_ = 1;         // doubled by each stall
     std::int64_t stalled_at_ = 0;  // in steps
     int slow_solves_ = 0;          // two for each, less the quick ones since
-    int kept_updates_ = 0;         // since PETSc built its levels
+    int renewals_asked_ = 0;       // of PETSc's levels
+    bool is_released_ = false;
     bool levels_are_stale_ = false;
     bool fell_back_ = false;
 };

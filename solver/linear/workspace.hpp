@@ -10,7 +10,8 @@ struct Workspace {
         for (RealField& vector : vectors) vector = RealField(size);
     }
 
-    /// Kernels multiply what is left in it by 0, so after an overflow it has to be wiped.
+    /// Kernels multiply what is left in it by 0, so after an overflow it has to be wiped. That also gives back its
+    /// memory, since a field takes none until it is written.
     void clear() { *this = Workspace(rhs.size()); }
 
     Stencil matrix;

@@ -36,6 +36,7 @@ private:
 /// Starts a system from a rough solve on a coarser grid, which starts from a coarser one still.
 void start_from_coarser_grids(System& system, SteadyRun& run, Interruptions& interruptions) {
     if (!system.spaces.any_moving) return;
+    system.work.clear();  // leaves its memory to the coarser grids
     const std::unique_ptr<CoarseCase> coarse = CoarseCase::of(system);
     if (!coarse) return;
     System& rough = coarse->system();
@@ -49,6 +50,8 @@ void start_from_coarser_grids(System& system, SteadyRun& run, Interruptions& int
     const std::optional<int> iterations = rough_run.solve_roughly();
     if (!iterations) return;
     run.follow_guess(*iterations);
+    rough.work.clear();
+    rough.flow.release_coefficients();
     system.start_from(*coarse);
     system.flow.state().drive = rough.flow.state().drive;
 }

@@ -62,6 +62,13 @@ void System::refresh_sources() {
     if (energy.loop != nullptr) energy.loop->solve_flow();
 }
 
+void System::begin_turn(Turn next) {
+    if (eddies || flow.depends_on_temperature() || std::exchange(turn, next) == next) return;
+    if (next == Turn::heat) return flow.release_coefficients();
+    work.clear();
+    heat.mixer().release();
+}
+
 void System::persist(Archive& archive) {
     feedbacks.persist(archive);
     if (archive.is_loading()) energy.heating.set_time(energy.step.time);

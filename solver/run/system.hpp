@@ -25,6 +25,9 @@ struct System {
     double follow_temperature();
     /// After a feedback has changed the operating point.
     void refresh_sources();
+    /// A steady run solves forced flow and heat in long turns. Each gives back its working memory for the other's.
+    enum class Turn : std::uint8_t { flow, heat };
+    void begin_turn(Turn next);
     void persist(Archive& archive);
 
     StageClock& clock;
@@ -38,6 +41,7 @@ struct System {
     Feedbacks feedbacks;
     FlowState mean_flow;             // of a swinging flow; empty otherwise
     std::unique_ptr<Eddies> eddies;  // null unless a run resolves them
+    std::optional<Turn> turn;
 
     /// The flow that the results are about.
     FlowState& reported_flow() { return mean_flow.pressure.empty() ? flow.state() : mean_flow; }

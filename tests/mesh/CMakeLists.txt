@@ -1,1 +1,1 @@
-rackflow_test(mesh SOURCES subdomain_test.cpp LIBRARIES rackflow_mesh RANKS 1 4)
+rackflow_test(mesh SOURCES sparse_field_test.cpp subdomain_test.cpp LIBRARIES rackflow_mesh RANKS 1 4)

@@ -5,6 +5,7 @@ namespace rackflow {
 bool SteadyHeat::solve(const FlowState& flow, double tolerance, EnergySolver::Aim aim) {
     constexpr int most_rounds = 60;      // empirical: powers that still move by then are running away
     const double least = tolerance / 2;  // the powers and the temperatures share the tolerance
+    system_.begin_turn(System::Turn::heat);
     for (int round = 0; round < most_rounds; ++round) {
         const bool settled = system_.heat.solve(flow, tolerance, aim);
         if (!settled || !system_.feedbacks.sets_powers()) return settled;
@@ -20,6 +21,7 @@ void SteadyHeat::guess_density(int iteration) {
     constexpr std::array iterations{10, 20, 40, 80};  // empirical: ever rarer, as the flow changes ever less
     if (!is_wanted || !system_.flow.lags_temperature() || std::ranges::count(iterations, iteration) == 0) return;
     const auto timed = system_.clock.start("heat");
+    system_.begin_turn(System::Turn::heat);
     system_.heat.guess(system_.flow.state());
     system_.follow_temperature();
 }

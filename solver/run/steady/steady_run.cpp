@@ -113,6 +113,7 @@ bool SteadyRun::advance() {
     double fastest = 0;
     {
         const auto timed = system_.clock.start("flow");
+        system_.begin_turn(System::Turn::flow);
         fastest = system_.flow.iterate(system_.energy.temperature);
     }
     if (system_.flow.has_blown_up()) return false;
@@ -143,6 +144,7 @@ double SteadyRun::finish(Status status, Results& results) {
     FlowState& flow = system_.reported_flow();
     {
         const auto timed = system_.clock.start("flow");
+        system_.begin_turn(System::Turn::flow);
         system_.flow.conserve_mass(flow, last_projection_tolerance);
     }
     results.status = status;
