@@ -90,6 +90,7 @@ def main() -> None:
     parser.add_argument("--program", type=Path, default=ROOT / "build/rackflow", help="the program")
     parser.add_argument("-o", "--output", type=Path, default=Path("results/grid-tolerance"), help="holds the runs")
     parser.add_argument("--tolerance", type=float, default=0.03, help="the --grid-tolerance")
+    parser.add_argument("--max-time", default="600", help="for each search, in seconds")
     parser.add_argument("--only", nargs="+", choices=list(layouts()), default=list(layouts()), help="layouts to run")
     given = parser.parse_args()
     given.output.mkdir(parents=True, exist_ok=True)
@@ -107,7 +108,8 @@ def main() -> None:
         is_buoyant = "gravity" in layouts()[name]["domain"]
         start = run(name, "start", COARSE)
         fine = run(name, "fine", FINE_FOR_BUOYANCY if is_buoyant else FINE, "--tolerance", 0.003)
-        found = run(name, str(given.tolerance), COARSE, "--grid-tolerance", given.tolerance)
+        found = run(name, str(given.tolerance), COARSE, "--grid-tolerance", given.tolerance,
+                    "--max-time", given.max_time)
         rows = []
         for key, exact in fine["objects"].items():
             if exact.get("limit_c") is None:
