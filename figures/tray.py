@@ -40,6 +40,7 @@ def resolutions(solves: Solves) -> None:
                      f"{run['objects']['behind-the-tray']['pressure_pa']:.1f}", f"{hottest(run, 'brick'):.1f}",
                      f"{hottest(run, 'vrm'):.1f}", *spread))
     table(TRAY_PAGE, "| Grid | Million cells", rows)
+    fill(TRAY_PAGE, "as long, and {:.1f} GB", solves.kept("fine")["peak_memory_bytes"] / 1e9)
 
 
 def firmware(solves: Solves) -> None:
