@@ -18,7 +18,7 @@ public:
     static constexpr TurbulenceTraits traits{
         .name = "lvel",
         .wall = WallConstants{.kappa = 0.417, .roughness = 8.6, .terms = 5},  // its authors'
-        .error = {.heat = 0.31, .heat_bias = 0.18, .loss_bias = 0.04, .loss_scatter = 0.10},
+        .error = {.heat = 0.32, .heat_bias = 0.18, .loss_bias = 0.04, .loss_scatter = 0.10},
         .make = make};
 
     explicit Lvel(const TurbulenceInputs& inputs)
