@@ -19,6 +19,7 @@ from accept import MPI_ENV  # noqa: E402
 from race import CASE, REAL_AIR, race  # noqa: E402
 
 TRAY = ROOT / "cases/nvl72/tray.toml"
+NOT_CONVERGED = 3  # an exit status
 Summary = dict[str, Any]
 Rows = Iterator[tuple[str, str]]  # the measure, and what was measured
 
@@ -39,6 +40,21 @@ def iteration_cost(summary: Summary) -> float:
     return float(summary["seconds"]["flow"] / summary["iterations"] / summary["cells"])
 
 
+def summary_of(build: Path, case: Path, refine: float, *options: Any, ranks: int = 2, threads: int = 1,
+               status: int = 0) -> Summary:
+    with tempfile.TemporaryDirectory() as out:
+        run = launch([build / "rackflow", "run", case, "-o", out, "--fields", "none", "--refine", refine, *options],
+                     ranks, threads)
+        if run.returncode != status:
+            sys.exit(f"rackflow ended with status {run.returncode}: {run.stderr[-300:]}")
+        summary: Summary = json.loads(Path(out, "summary.json").read_text())
+        return summary
+
+
+def bytes_per_cell(summary: Summary) -> float:
+    return float(summary["peak_memory_bytes"] / summary["cells"])
+
+
 @dataclass
 class Bench:
     """Runs each configuration once."""
@@ -48,16 +64,10 @@ class Bench:
     portable: Path | None
     done: dict[tuple[Any, ...], Summary] = field(default_factory=dict)
 
-    def solve(self, refine: float, *options: Any, ranks: int = 2, threads: int = 1, case: Path = CASE,
-              build: Path | None = None) -> Summary:
-        key = (refine, options, ranks, threads, case, build)
+    def solve(self, refine: float, *options: Any, ranks: int = 2, threads: int = 1, case: Path = CASE) -> Summary:
+        key = (refine, options, ranks, threads, case)
         if key not in self.done:
-            with tempfile.TemporaryDirectory() as out:
-                run = launch([(build or self.build) / "rackflow", "run", case, "-o", out, "--fields", "none",
-                              "--refine", refine, *options], ranks, threads)
-                if run.returncode != 0:
-                    sys.exit(f"rackflow ended with status {run.returncode}: {run.stderr[-300:]}")
-                self.done[key] = json.loads(Path(out, "summary.json").read_text())
+            self.done[key] = summary_of(self.build, case, refine, *options, ranks=ranks, threads=threads)
         return self.done[key]
 
     def kernels(self, ranks: int = 2, threads: int = 1) -> Summary:
@@ -103,7 +113,7 @@ def kernels(bench: Bench) -> Rows:
 
 
 def memory(bench: Bench) -> Rows:
-    yield "Memory at 1.7 M cells", f"{bench.solve(2)['peak_memory_bytes'] / bench.solve(2)['cells']:.0f} B a cell"
+    yield "Memory at 1.7 M cells", f"{bytes_per_cell(bench.solve(2)):.0f} B a cell"
 
 
 def second_core(bench: Bench) -> Rows:
@@ -130,7 +140,7 @@ def large(bench: Bench) -> Rows:
     size = big["peak_memory_bytes"] / small["peak_memory_bytes"]
     yield ("8 times the cells (13 M): time",
            f"{time:.1f}x ({big['iterations']} iterations against {small['iterations']})")
-    yield "... and memory", f"{size:.1f}x ({big['peak_memory_bytes'] / big['cells']:.0f} B a cell)"
+    yield "... and memory", f"{size:.1f}x ({bytes_per_cell(big):.0f} B a cell)"
 
 
 def many_ranks(bench: Bench) -> Rows:
@@ -139,9 +149,20 @@ def many_ranks(bench: Bench) -> Rows:
 
 
 def portable(bench: Bench) -> Rows:
+    """The builds differ by less than two runs of one do, so they take turns, and each one's quickest run counts."""
     if bench.portable:
-        ratio = iteration_cost(bench.solve(2, build=bench.portable)) / iteration_cost(bench.solve(2))
-        yield "An iteration without `-march=native`", f"{ratio:.2f}x the time"
+        turns = [[iteration_cost(summary_of(build, CASE, 2)) for build in (bench.portable, bench.build)]
+                 for _ in range(5)]
+        anywhere, native = (min(costs) for costs in zip(*turns))
+        yield "An iteration without `-march=native`", f"{anywhere / native:.2f}x the time"
+
+
+def fallback(bench: Bench) -> Rows:
+    """No case is known to stall the multigrid, so an option hands the pressure to the solver that would take over."""
+    own, petsc = (summary_of(bench.build, CASE, 2, "--max-iterations", 48, *options, status=NOT_CONVERGED)
+                  for options in ((), ("--", "-pressure_ksp_type", "cg")))
+    yield ("The first 48 iterations at 1.7 M cells with PETSc's pressure solver",
+           f"{iteration_cost(petsc) / iteration_cost(own):.0f}x the time; {bytes_per_cell(petsc):,.0f} B a cell")
 
 
 def print_prediction(bench: Bench) -> None:
@@ -172,7 +193,8 @@ def print_prediction(bench: Bench) -> None:
 
 PARTS: dict[str, Callable[[Bench], Rows]] = {
     part.__name__: part
-    for part in (against_openfoam, real_air, kernels, memory, second_core, tray, many_ranks, portable, large)}
+    for part in (against_openfoam, real_air, kernels, memory, second_core, tray, many_ranks, portable, fallback,
+                 large)}
 
 
 def main() -> int:
