@@ -65,7 +65,7 @@ int usable_ranks(const std::optional<Placement>& grid, int available) {
 }
 
 double estimated_memory_bytes(const Case& content, const std::optional<Placement>& grid, int ranks) {
-    constexpr double program_bytes = 60e6;
+    constexpr double program_bytes = 70e6;
     if (!grid || !content.domain || !Partition::of(grid->root(), ranks)) return program_bytes * ranks;
     GridBlocks blocks = grid->blocks;
     if (blocks.empty()) add_block(blocks, "", -1, grid->root());
@@ -76,9 +76,13 @@ double estimated_memory_bytes(const Case& content, const std::optional<Placement
         };
         stored_cells += stored(0) * stored(1) * stored(2);
     }
+    const Domain& domain = *content.domain;
+    // Only in steady forced gas do the flow and the heat take turns with the same working memory.
+    const bool solved_together =
+        content.transient || domain.gravity.value_or(Vec3{}) != Vec3{} || domain.fluid.is_liquid();
     // Fields of Real, as measured on the tray with its many walls and its mean flow; a plain case needs a third less.
-    const int fields = 80 + traits_of(content.domain->turbulence).fields +
-                       (content.domain->fluid.law == Fluid::Law::air ? 2 : 0) + (content.transient ? 20 : 0);
+    const int fields = 80 + traits_of(domain.turbulence).fields + (domain.fluid.law == Fluid::Law::air ? 2 : 0) +
+                       (solved_together ? 20 : 0);
     return program_bytes * ranks + stored_cells * fields * sizeof(Real);
 }
 

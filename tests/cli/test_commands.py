@@ -105,6 +105,18 @@ def test_a_grid_too_big_for_the_memory_is_checked_but_not_run(rackflow):
     assert "4800 x 2400 x 1600" in check.stdout and "Skipped" in check.stdout
 
 
+def test_check_allows_for_the_memory_that_buoyancy_adds(rackflow, cases):
+    def promised_and_used(text):
+        promised = re.search(r"Memory  about (\d+) MB", rackflow.check(text).stdout)[1]
+        run = rackflow.run(text, "--max-iterations", 40, "--fields", "none", status=3)
+        return int(promised), run.summary["peak_memory_bytes"] / 1e6
+
+    forced = (cases / "acceptance/bench-tray.toml").read_text().replace('fluid = "air-25c"', 'fluid = "air"')
+    promised, used = promised_and_used(forced)
+    buoyant_promised, buoyant_used = promised_and_used(forced.replace("[domain]", "[domain]\ngravity = [0, 0, -9.81]"))
+    assert 0 < buoyant_used - used < buoyant_promised - promised
+
+
 def test_check_reports_cells_watts_gaps_and_overlaps(rackflow):
     check = rackflow.check(DUCT, "--set", "power=2 W", ranks=2)
     assert check.stdout.count("2,304 cells (24 x 12 x 8)") == 1
